@@ -1,5 +1,8 @@
 """The simulator that follows every person on a square grid."""
 
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -62,14 +65,19 @@ def simulate_grid(
         transmission,
         contacts,
     )
-    rng = np.random.default_rng(seed)
+    stream = np.random.PCG64(seed)
     states = np.empty((runs, steps, side, side), dtype=np.int8)
     batch_size = max(1, PEOPLE_PER_BATCH // population)
-    for first in range(0, runs, batch_size):
-        batch = slice(first, first + batch_size)
+
+    def fill(number: int) -> None:
+        batch = slice(number * batch_size, (number + 1) * batch_size)
         # Shape (runs, 1, 1), so that each run's value spreads over its grid.
         parameters = Disease(*(values[batch, None, None] for values in disease))
-        _fill(states[batch], parameters, mixing, rng)
+        # A batch has random numbers of its own, so the number of cores cannot change the result.
+        _fill(states[batch], parameters, mixing, np.random.Generator(stream.jumped(number)))
+
+    with ThreadPoolExecutor(cpu_count()) as cores:
+        list(cores.map(fill, range(-(-runs // batch_size))))
     return states
 
 
@@ -91,15 +99,18 @@ def _fill(states: np.ndarray, disease: Disease, mixing: str, rng: np.random.Gene
     full_spell = disease.infectious_steps.astype(clock_type) + immune_steps
     places = rng.permuted(np.tile(np.arange(side * side), (runs, 1)), axis=1).reshape(shape)
     clock = (places < disease.initially_infected) * full_spell
+    # Among neighbours a run has only nine possible risks, which are worked out once.
+    risks = infection_risk(np.arange(9) / 8, disease.transmission, disease.contacts)
+    risks, first_risk = risks.astype(np.float32), 9 * np.arange(runs)[:, None, None]
 
     for step in range(steps):
         susceptible, infectious = clock == 0, clock > immune_steps
         states[:, step] = np.int8(RECOVERED) * ~susceptible - infectious  # 2 - 1 if infectious
         if mixing == "anyone":
             share = infectious.sum(axis=(1, 2), keepdims=True, dtype=np.int32) / side**2
+            risk = infection_risk(share, disease.transmission, disease.contacts).astype(np.float32)
         else:
-            share = _infectious_neighbours(infectious) / 8
-        risk = infection_risk(share, disease.transmission, disease.contacts).astype(np.float32)
+            risk = risks.take(first_risk + _infectious_neighbours(infectious))
         # Everyone's fate is drawn from this step's grid before anyone's clock moves.
         infected = susceptible & (rng.random(shape, dtype=np.float32) < risk)
         clock = clock - ~susceptible + infected * full_spell
