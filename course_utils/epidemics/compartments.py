@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.checks import require_whole
+from course_utils.epidemics.arguments import amounts_per_run
 
 # A step spans at most this much of the fastest process: errors stay under 0.1% of the peak.
 LONGEST_STEP = 0.25
@@ -98,7 +99,7 @@ def solve_sir(
     forcing = np.ones((1, days)) if forcing is None else np.atleast_2d(forcing)
     if forcing.ndim != 2 or forcing.shape[1] != days:
         raise ValueError(f"forcing has shape {forcing.shape}; give ({days},) or (runs, {days}).")
-    beta, gamma, waning, population, infected, recovered, _ = per_run(
+    beta, gamma, waning, population, infected, recovered, _ = amounts_per_run(
         beta=beta,
         gamma=gamma,
         waning=waning,
@@ -127,21 +128,6 @@ def solve_sir(
         change = _sir(contact[runs] / population[runs, None], gamma[runs], waning[runs])
         paths[:, runs] = integrate(change, start[:, runs], days, count)
     return Curves(paths[0], paths[1], paths[2], incidence=np.diff(paths[3]))
-
-
-def per_run(**parameters: ArrayLike) -> tuple[np.ndarray, ...]:
-    """Return each named parameter as one finite number, 0 or more, for every run."""
-    arrays = {name: np.atleast_1d(value).astype(float) for name, value in parameters.items()}
-    runs = max(map(len, arrays.values()))
-    for name, values in arrays.items():
-        if values.shape not in [(1,), (runs,)]:
-            raise ValueError(
-                f"{name} has shape {values.shape}; give one number, or one for each of {runs} runs."
-            )
-        wrong = values[~np.isfinite(values) | (values < 0)]
-        if wrong.size:
-            raise ValueError(f"{name} holds {wrong[0]:g}; give finite numbers, 0 or more.")
-    return tuple(np.broadcast_to(values, runs) for values in arrays.values())
 
 
 def _sir(

@@ -1,11 +1,12 @@
 """The five parameters that both simulators share: their checks and the rule of infection."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.checks import require_whole
+from course_utils.epidemics.arguments import per_run, refuse, whole_per_run
 
 
 class Disease(NamedTuple):
@@ -47,52 +48,22 @@ def checked_disease(
     require_whole("steps", steps)
     require_whole("runs", runs)
 
-    first_cases = _whole_per_run("initially_infected", initially_infected, runs, at_least=0)
+    first_cases = whole_per_run("initially_infected", initially_infected, runs, at_least=0)
     remedy = f"the population is only {population}, so infect fewer people or enlarge it"
-    _refuse("initially_infected", first_cases, first_cases > population, remedy)
+    refuse("initially_infected", first_cases, first_cases > population, remedy)
 
-    chance = _per_run("transmission", transmission, runs)
+    chance = per_run("transmission", transmission, runs)
     remedy = "give a probability from 0 to 1, such as 0.2 for 20%"
-    _refuse("transmission", chance, ~((chance >= 0) & (chance <= 1)), remedy)
+    refuse("transmission", chance, ~((chance >= 0) & (chance <= 1)), remedy)
 
     # Within a run, a spell that outlasts the run is the same as one that never ends.
-    immune = _per_run("immune_steps", immune_steps, runs, none_means=np.inf)
-    immune = _whole_per_run("immune_steps", np.where(immune == np.inf, steps, immune), runs, 0)
-    infectious = _whole_per_run("infectious_steps", infectious_steps, runs, at_least=1)
+    immune = per_run("immune_steps", immune_steps, runs, none_means=np.inf)
+    immune = whole_per_run("immune_steps", np.where(immune == np.inf, steps, immune), runs, 0)
+    infectious = whole_per_run("infectious_steps", infectious_steps, runs, at_least=1)
     return Disease(
         initially_infected=first_cases.astype(np.int64),
         infectious_steps=np.minimum(infectious, steps).astype(np.int64),
         immune_steps=np.minimum(immune, steps).astype(np.int64),
         transmission=chance,
-        contacts=_whole_per_run("contacts", contacts, runs, at_least=0),
+        contacts=whole_per_run("contacts", contacts, runs, at_least=0),
     )
-
-
-def _per_run(name: str, value: Any, runs: int, none_means: Any = None) -> np.ndarray:
-    try:
-        values = np.asarray(value)
-        if values.dtype == object:  # NumPy alone would turn None into NaN
-            values = np.vectorize(lambda one: float(none_means if one is None else one))(values)
-        values = values.astype(float)
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} is {value!r}; give a number, or one for each run.") from None
-    if values.shape not in {(), (runs,)}:
-        raise ValueError(
-            f"{name} has shape {values.shape} but runs is {runs}; give one number, "
-            "or a list with one for each run and set runs to its length."
-        )
-    return np.broadcast_to(values, runs)
-
-
-def _whole_per_run(name: str, value: ArrayLike, runs: int, at_least: int) -> np.ndarray:
-    values = _per_run(name, value, runs)
-    whole = np.isfinite(values) & (values == np.round(values)) & (values >= at_least)
-    _refuse(name, values, ~whole, f"give a whole number, {at_least} or more")
-    return values
-
-
-def _refuse(name: str, values: np.ndarray, wrong: np.ndarray, remedy: str) -> None:
-    if wrong.any():
-        run = wrong.argmax()
-        where = "" if wrong.all() else f" in run {run}"
-        raise ValueError(f"{name} is {values[run]:.15g}{where}; {remedy}.")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammainc
 
-from course_utils.epidemics.compartments import per_run
+from course_utils.epidemics.arguments import amounts_per_run, refuse
 
 # The gamma distribution of delays has a standard deviation of half its mean.
 DELAY_SHAPE = 4
@@ -33,11 +33,10 @@ def expected_reports(
     if np.ndim(incidence) not in (1, 2):
         raise ValueError(f"incidence has shape {np.shape(incidence)}; give (runs, days).")
     infections = np.atleast_2d(incidence)
-    _, reporting, delay = per_run(
+    _, reporting, delay = amounts_per_run(
         incidence=infections.min(axis=1), reporting=reporting, delay=delay
     )
-    if reporting.max() > 1:
-        raise ValueError(f"reporting holds {reporting.max():g}; give a share from 0 to 1.")
+    refuse("reporting", reporting, reporting > 1, "give a share from 0 to 1")
     days = infections.shape[1]
     means, which = np.unique(delay, return_inverse=True)
     with np.errstate(divide="ignore"):  # with no delay, everything has arrived at once
@@ -60,7 +59,7 @@ def noisy_counts(
     if np.ndim(expected) not in (1, 2):
         raise ValueError(f"expected has shape {np.shape(expected)}; give (runs, days).")
     means = np.atleast_2d(expected)
-    _, overdispersion = per_run(expected=means.min(axis=1), overdispersion=overdispersion)
+    _, overdispersion = amounts_per_run(expected=means.min(axis=1), overdispersion=overdispersion)
     rng = np.random.default_rng(seed)
     # A Poisson count whose mean is itself gamma distributed is negative binomial.
     spread = np.maximum(overdispersion, 1e-12)[:, None]

@@ -60,14 +60,14 @@ def test_integrate_solves_a_model_of_ones_own():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"beta": -1}, "beta holds -1"),
-        ({"gamma": np.nan}, "gamma holds nan"),
+        ({"beta": -1}, "beta is -1"),
+        ({"gamma": np.nan}, "gamma is nan"),
         ({"beta": [1, 2, 3], "gamma": [1, 2]}, "gamma has shape"),
         ({"beta": 1e9}, "too fast"),
         ({"days": 2.5}, "days is 2.5"),
         ({"initially_infected": 101}, "population must"),
         ({"forcing": [1, 1]}, "forcing has shape"),
-        ({"forcing": [1, 1, -1]}, "forcing holds -1"),
+        ({"forcing": [1, 1, -1]}, "forcing is -1"),
     ],
 )
 def test_bad_input_is_named(change, message):

@@ -35,9 +35,9 @@ def test_the_seed_decides_the_counts():
     ("change", "message"),
     [
         ({"reporting": 20}, "share from 0 to 1"),
-        ({"delay": -1}, "delay holds -1"),
-        ({"overdispersion": -1}, "overdispersion holds -1"),
-        ({"incidence": [1, np.nan]}, "incidence holds nan"),
+        ({"delay": -1}, "delay is -1"),
+        ({"overdispersion": -1}, "overdispersion is -1"),
+        ({"incidence": [1, np.nan]}, "incidence is nan"),
         ({"incidence": 5}, "incidence has shape"),
     ],
 )
