@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from course_utils.data.writing import as_text
+
 #: The 23 quantile levels that the CDC's forecast hubs ask for.
 QUANTILES = np.array([0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99])
 KEY = ["origin_date", "location", "horizon", "target_end_date"]
@@ -71,8 +73,19 @@ def by_quantile(forecasts: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_forecasts(forecasts: pd.DataFrame, path: str | Path) -> None:
-    """Write forecasts as a hubverse CSV file, with values rounded to three decimals."""
-    forecasts.round({"value": 3}).to_csv(path, index=False, date_format="%Y-%m-%d")
+    """Write forecasts as a hubverse CSV file, with values rounded to three decimals.
+
+    A location that a spreadsheet would run as a formula gets an apostrophe before it.
+    """
+    table = forecasts.round({"value": 3})
+    # As categories, the few different dates and levels are each turned into text once.
+    for column in table.columns.drop("value"):
+        table[column] = table[column].astype("category").map(_cell, na_action="ignore")
+    table.to_csv(path, index=False)
+
+
+def _cell(value: object) -> str:
+    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else as_text(str(value))
 
 
 def column_quantiles(values: np.ndarray, levels: np.ndarray) -> np.ndarray:

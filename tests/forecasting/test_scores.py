@@ -71,6 +71,12 @@ def test_the_csv_is_in_hubverse_form(tmp_path):
     ]
 
 
+def test_a_location_is_never_written_as_a_formula(tmp_path):
+    table = normal_forecasts(pd.DataFrame({"=1+1": 1.0, -5: 1.0, "a,b": 1.0}, DATES), centre=0)
+    fc.write_forecasts(table, tmp_path / "f.csv")
+    assert set(pd.read_csv(tmp_path / "f.csv")["location"]) == {"'=1+1", "-5", "a,b"}
+
+
 def test_column_quantiles_match_numpy():
     values = np.random.default_rng(0).normal(size=(20, 6))
     values[values > 0.5] = np.nan
