@@ -8,7 +8,7 @@ from pathlib import Path
 import course_utils
 
 LAYERS = [
-    *("checks", "data", "series", "epidemics", "backend", "training", "forecasting"),
+    *("checks", "storage", "data", "series", "epidemics", "backend", "training", "forecasting"),
     *("inference", "plots", "exercises", "lesson", "report", "classroom", "cli", "__main__"),
 ]
 

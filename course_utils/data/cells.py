@@ -84,7 +84,7 @@ def _require_small(size: int) -> None:
 
 def _read_text(raw: bytes, names: Sequence[str], encoding: str | None) -> Cells:
     if encoding is None:
-        # Tables are not prose, so the order of ENCODINGS ranks the matches better than best().
+        # The first of ENCODINGS that fits: best() would take the UTF-8 of −3 for Windows-1252.
         matches = from_bytes(raw, cp_isolation=ENCODINGS, threshold=100)
         fitting = [name for match in matches for name in match.could_be_from_charset]
         encoding = min(fitting, key=ENCODINGS.index, default=None)

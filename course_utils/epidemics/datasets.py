@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import is_zipfile
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from course_utils.checks import require_whole
+from course_utils.storage import load_arrays, save_arrays
 
 PARTS = ("train", "validation", "test")
 FORMAT = 1
@@ -86,20 +86,13 @@ def save_runs(path: str | Path, data: Mapping[str, Runs]) -> None:
         if records.dtype.hasobject or outbreaks.dtype.hasobject:
             raise ValueError(f"The {name} runs hold text or objects; save only numbers.")
         arrays[f"{name}_outbreaks"], arrays[f"{name}_parameters"] = outbreaks, records
-    np.savez_compressed(path, **arrays)
+    save_arrays(path, arrays)
 
 
 def load_runs(path: str | Path) -> dict[str, Runs]:
     """Read a file written by ``save_runs``."""
-    with Path(path).open("rb") as file:
-        saved = np.load(file, allow_pickle=False) if is_zipfile(path) else {}
-        found: Any = saved.get("format")
-        if not np.array_equal(found, FORMAT):
-            raise ValueError(
-                f"{path} is not a data set in format {FORMAT} (its format is {found}); "
-                "write it again with save_runs."
-            )
-        return {
-            name: Runs(saved[f"{name}_outbreaks"], pd.DataFrame(saved[f"{name}_parameters"]))
-            for name in PARTS
-        }
+    saved = load_arrays(path, "save_runs", "format", FORMAT)
+    return {
+        name: Runs(saved[f"{name}_outbreaks"], pd.DataFrame(saved[f"{name}_parameters"]))
+        for name in PARTS
+    }

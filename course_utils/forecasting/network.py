@@ -1,7 +1,6 @@
 """The course's forecaster: a network that practises on simulated diseases, then on yours."""
 
 import json
-import zipfile
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from course_utils.epidemics.panels import simulate_panels
 from course_utils.forecasting.features import Examples, make_examples
 from course_utils.forecasting.pooled import LinearForecaster, PooledForecaster, stretch
 from course_utils.forecasting.tables import QUANTILES
+from course_utils.storage import load_arrays, save_arrays
 
 FORMAT_VERSION = 1
 # Every round of training draws this many rows, so that one compiled loop serves them all.
@@ -130,25 +130,12 @@ class NetworkForecaster(PooledForecaster):
         arrays = {f"network_{i}": array for i, array in enumerate(self.model.get_weights())}
         arrays |= {name: getattr(self.linear, name) for name in ("median", "width", "shape")}
         arrays |= {"format_version": FORMAT_VERSION, "features": self.model.input_shape[1]}
-        unfinished = Path(f"{path}.part")
-        with unfinished.open("wb") as file:
-            np.savez(file, settings=json.dumps(settings, default=np.generic.item), **arrays)
-        unfinished.replace(path)
+        save_arrays(path, arrays | {"settings": json.dumps(settings, default=np.generic.item)})
 
     @classmethod
     def load(cls, path: str | Path, build_model: Callable[[int, int], Any] = build_mlp) -> Self:
         """Read what ``save`` wrote. Pass the same ``build_model``, if you used your own."""
-        try:
-            with np.load(path) as file:
-                saved = dict(file)
-            version = saved["format_version"]
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
-            raise ValueError(f"{path} is not a file from NetworkForecaster.save.") from error
-        if version != FORMAT_VERSION:
-            raise ValueError(
-                f"{path} has format {version} and this version of the course reads format "
-                f"{FORMAT_VERSION}. Fit the forecaster and save it again."
-            )
+        saved = load_arrays(path, "NetworkForecaster.save", "format_version", FORMAT_VERSION)
         settings = json.loads(saved["settings"].item())
         if "populations" in settings:
             settings["populations"] = dict(settings["populations"])
@@ -165,7 +152,7 @@ class NetworkForecaster(PooledForecaster):
 
     def _build(self, features: int) -> None:
         from course_utils.backend import keras
-        from course_utils.training.loop import xla_pays
+        from course_utils.training.compiling import xla_pays
 
         keras.utils.set_random_seed(int(self.seed))
         model, wanted = self.build_model(features, self.weeks), (self.weeks, len(QUANTILES))

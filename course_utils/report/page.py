@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 
 from course_utils import plots
 from course_utils.checks import require_known
-from course_utils.data.writing import as_text
 from course_utils.forecasting import by_quantile, write_forecasts
 from course_utils.plots.forecasts import coverage_chart, fan_chart
 from course_utils.report.analysis import Analysis
 from course_utils.report.verdict import BASELINE
+from course_utils.storage import replacing
 
 FILES = "forecast.csv", "report.html"
 MOST_CHARTED = 8
@@ -40,16 +40,14 @@ def require_folder(folder: Path, source: str | Path) -> None:
 
 def write_report(analysis: Analysis, folder: str | Path) -> list[Path]:
     """Write forecast.csv and report.html. Earlier ones stay until both new ones are complete."""
-    folder, forecast = Path(folder).expanduser(), analysis.forecast
+    folder = Path(folder).expanduser()
     require_folder(folder, analysis.reading.path)
     page = _page(analysis)
-    safe_names = {name: as_text(name) for name in analysis.counts.columns}
-    forecast = forecast.assign(location=forecast["location"].map(safe_names))
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as draft:
-        write_forecasts(forecast, Path(draft, FILES[0]))
-        Path(draft, FILES[1]).write_text(page, encoding="utf-8", errors="replace")
-        return [Path(draft, name).replace(folder / name) for name in FILES]
+    with replacing(folder / FILES[0]) as table, replacing(folder / FILES[1]) as report:
+        write_forecasts(analysis.forecast, table)
+        report.write_text(page, encoding="utf-8", errors="replace")
+    return [folder / name for name in FILES]
 
 
 def _page(analysis: Analysis) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.checks import require_whole
+from course_utils.storage import replacing, require_format
 
 
 def difference(values: ArrayLike, lag: int = 1) -> np.ndarray:
@@ -87,22 +88,29 @@ class Scaler:
 
     def save(self, path: str | Path) -> None:
         """Write the fitted scaler to a JSON file."""
+        self._require_fitted()
         numbers = {name: np.asarray(value).tolist() for name, value in vars(self).items()}
-        Path(path).write_text(json.dumps({"format": 1, **numbers}))
+        with replacing(path) as draft:
+            draft.write_text(json.dumps({"format": 1, **numbers}))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a scaler written by ``save``."""
-        saved = json.loads(Path(path).read_text())
-        if saved.get("format") != 1 or "spread" not in saved:
-            raise ValueError(f"{path} is not a fitted Scaler that this version can read.")
-        scaler = cls(saved["low"], saved["high"])
-        scaler.minimum, scaler.spread = np.array(saved["minimum"]), np.array(saved["spread"])
+        try:
+            saved = json.loads(Path(path).read_text())
+            version, scaler = saved["format"], cls(saved["low"], saved["high"])
+            scaler.minimum, scaler.spread = np.array(saved["minimum"]), np.array(saved["spread"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{path} is not a file from Scaler.save, or it is damaged.") from error
+        require_format(path, version, 1)
         return scaler
 
-    def _checked(self, values: ArrayLike) -> np.ndarray:
+    def _require_fitted(self) -> None:
         if not hasattr(self, "minimum"):
             raise ValueError("This Scaler is not fitted yet: call .fit(training_values) first.")
+
+    def _checked(self, values: ArrayLike) -> np.ndarray:
+        self._require_fitted()
         rows = np.asarray(values, dtype=float)
         features = len(self.minimum)
         if features > 1 and rows.shape[-1:] != (features,):

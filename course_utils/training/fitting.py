@@ -11,8 +11,9 @@ from tqdm import tqdm
 
 from course_utils.backend import keras, tf, without_chatter
 from course_utils.checks import require_whole
+from course_utils.training.compiling import xla_pays
 from course_utils.training.examples import as_examples
-from course_utils.training.loop import loop_for, xla_pays
+from course_utils.training.loop import loop_for
 
 # An interrupt has to wait for the compiled call, so each call is sized to last about this long.
 SECONDS_PER_CALL = 0.3

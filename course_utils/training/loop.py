@@ -6,41 +6,18 @@ from typing import Any
 import numpy as np
 
 from course_utils.backend import keras, tf
-
-# The work at which XLA's faster steps repay its compilation, in steps of a dense network.
-XLA_PAYS_FROM = 4000
-
-
-def xla_pays(model: keras.Model, steps: int) -> bool:
-    """Decide from the model and the amount of work, never from a clock, so that runs repeat."""
-    # With a GPU, compile() has already applied Keras's own rules for when XLA is safe.
-    if model.jit_compile or tf.config.get_visible_devices("GPU"):
-        return bool(model.jit_compile)
-    layers = list(model._flatten_layers())
-    if not all(map(_suits_xla, layers)):
-        return False
-    recurrent = [layer for layer in layers if isinstance(layer, keras.layers.RNN)]
-    return steps * (5 if recurrent else 1) >= XLA_PAYS_FROM
-
-
-def _suits_xla(layer: keras.Layer) -> bool:
-    # XLA draws other random numbers than fit does, and its convolutions are slow on a CPU.
-    draws = any(getattr(layer, name, 0) for name in ("dropout", "recurrent_dropout"))
-    if not hasattr(layer, "recurrent_dropout"):
-        draws = draws or bool(layer._seed_generators)
-    return layer.supports_jit and not draws and "Conv" not in type(layer).__name__
+from course_utils.training.compiling import short_windows_unrolled
 
 
 class _Pass:
     """One pass over a set of examples, batch by batch. Made inside the graph that runs it."""
 
-    def __init__(self, step: Callable, data: Any, batch_size: int, xla: bool) -> None:
+    def __init__(self, step: Callable, data: Any, batch_size: int) -> None:
         self.data = data
         self.rows = tf.nest.flatten(data)[0].shape[0]
         self.size = min(batch_size, self.rows)
         self.batches, self.rest = divmod(self.rows, self.size)
-        # One trace can serve the full batches and the short last one, but XLA needs fixed sizes.
-        size = None if self.rest and not xla else self.size
+        size = None if self.rest else self.size  # one trace also serves a short last batch
         batch = tf.nest.map_structure(lambda a: tf.TensorSpec((size, *a.shape[1:]), a.dtype), data)
         self.step = tf.function(step, autograph=False)
         logs = self.step.get_concrete_function(batch).structured_outputs
@@ -80,9 +57,10 @@ class Loop:
     def _epochs(
         self, data: Any, held_out: Any, orders: Any, count: Any, patience: Any, record: tuple
     ) -> tuple:
-        passes = {"": _Pass(self.model.train_step, data, self.batch_size, self.xla)}
-        if held_out is not None:
-            passes["val_"] = _Pass(self.model.test_step, held_out, self.batch_size, self.xla)
+        with short_windows_unrolled(self.model):
+            passes = {"": _Pass(self.model.train_step, data, self.batch_size)}
+            if held_out is not None:
+                passes["val_"] = _Pass(self.model.test_step, held_out, self.batch_size)
         tables = {
             prefix + name: tf.TensorArray("float32", orders.shape[0], element_shape=shape)
             for prefix, one_pass in passes.items()

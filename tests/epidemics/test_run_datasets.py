@@ -92,9 +92,11 @@ def test_other_files_are_refused(tmp_path):
     np.savez(tmp_path / "newer.npz", format=2)
     np.savez(tmp_path / "foreign.npz", x=[1])
     (tmp_path / "text.npz").write_text("date,deaths")
-    for name, found in [("newer", 2), ("foreign", None), ("text", None)]:
-        with pytest.raises(ValueError, match=rf"its format is {found}\); write it again"):
-            load_runs(tmp_path / f"{name}.npz")
     np.savez(tmp_path / "objects.npz", format=1, train_outbreaks=np.array([{}]))
-    with pytest.raises(ValueError, match="allow_pickle=False"):
-        load_runs(tmp_path / "objects.npz")
+    save_runs(tmp_path / "cut.npz", numbered(10))
+    (tmp_path / "cut.npz").write_bytes((tmp_path / "cut.npz").read_bytes()[:-40])
+    for name in "foreign", "text", "objects", "cut":
+        with pytest.raises(ValueError, match="not a file from save_runs, or it is damaged"):
+            load_runs(tmp_path / f"{name}.npz")
+    with pytest.raises(ValueError, match="has format 2.*Install a newer version"):
+        load_runs(tmp_path / "newer.npz")

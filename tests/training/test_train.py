@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from course_utils.backend import keras
+from course_utils.backend import keras, tf
 from course_utils.training import fitting, snapshot, train
-from course_utils.training.loop import xla_pays
+from course_utils.training.compiling import xla_pays
 
 layers = keras.layers
 rng = np.random.default_rng(0)
@@ -53,6 +53,41 @@ def test_gives_the_weights_and_losses_of_fit(kind, xla):
     job = {"epochs": 4, "batch_size": 8, "shuffle": False, "validation_data": (X[:9], Y[:9])}
     ours = train(build(kind, "sgd", metrics=["mae"], jit_compile=xla), X, Y, **job)
     assert_same_training(ours, build(kind, "sgd", metrics=["mae"]).fit(X, Y, verbose=0, **job))
+
+
+def hide_the_window(x):
+    return tf.reshape(x, (tf.shape(x)[0], -1, 4))
+
+
+SHORT = {
+    "stacked": lambda: [layers.LSTM(3, return_sequences=True), layers.GRU(2)],
+    "masked": lambda: [
+        layers.Masking(),
+        layers.Bidirectional(layers.LSTM(2, return_sequences=True)),
+        layers.GlobalAveragePooling1D(),
+    ],
+    "both ways": lambda: [layers.Bidirectional(layers.GRU(2, return_sequences=True)), *dense()],
+    "dropout": lambda: [layers.LSTM(3, dropout=0.3, recurrent_dropout=0.3)],
+    "window unknown": lambda: [layers.Lambda(hide_the_window, (2, 4)), layers.SimpleRNN(2)],
+}
+
+
+@pytest.mark.filterwarnings("ignore:Layer .* mask")  # Keras says so under fit too
+@pytest.mark.parametrize(
+    ("kind", "xla"), [*((kind, False) for kind in SHORT), ("stacked", True), ("masked", True)]
+)
+def test_unrolling_a_short_window_changes_neither_the_result_nor_the_model(kind, xla):
+    def short(**options):
+        keras.utils.set_random_seed(0)
+        model = keras.Sequential([keras.Input((2, 4)), *SHORT[kind](), layers.Dense(1)])
+        model.compile("sgd", "mse", **options)
+        return model
+
+    x = X.reshape(22, 2, 4) * (X[:, :2, :1] > 0.2)
+    job = {"epochs": 3, "batch_size": 8, "shuffle": False}
+    model = short(jit_compile=xla)
+    assert_same_training(train(model, x, Y, **job), short().fit(x, Y, verbose=0, **job))
+    assert "'unroll': True" not in str(model.get_config())
 
 
 @pytest.mark.parametrize("xla", [False, True])

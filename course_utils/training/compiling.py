@@ -1,0 +1,57 @@
+"""Two choices that change how soon training ends, and not its result: XLA, and unrolling."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from course_utils.backend import keras, tf
+
+# The steps from which XLA's faster running repays its compilation, by kind of model.
+XLA_PAYS_FROM = {"looped": 800, "dense": 4000, "unrolled": 7000}
+# For these windows, a copy of a recurrent cell for each time step is quicker than a loop.
+SHORT_WINDOWS = (1, 2, 3)
+
+
+def xla_pays(model: keras.Model, steps: int) -> bool:
+    """Decide from the model and the amount of work, never from a clock, so that runs repeat."""
+    # With a GPU, compile() has already applied Keras's own rules for when XLA is safe.
+    if model.jit_compile or tf.config.get_visible_devices("GPU"):
+        return bool(model.jit_compile)
+    if not all(map(_suits_xla, model._flatten_layers())):
+        return False
+    shapes = [(layer.get_build_config() or {}).get("input_shape") for layer in _recurrent(model)]
+    looped = any(shape is None or shape[1] not in SHORT_WINDOWS for shape in shapes)
+    return steps >= XLA_PAYS_FROM["looped" if looped else "unrolled" if shapes else "dense"]
+
+
+@contextmanager
+def short_windows_unrolled(model: keras.Model) -> Iterator[None]:
+    """For as long as this lasts, recurrent layers set Keras's ``unroll`` on a short window."""
+
+    def call(layer: Any, usual: Callable, sequences: Any, *arguments: Any, **options: Any) -> Any:
+        # Unrolled, Keras gives masked steps other outputs.
+        layer.unroll = sequences.shape[1] in SHORT_WINDOWS and options.get("mask") is None
+        return usual(sequences, *arguments, **options)
+
+    layers = [layer for layer in _recurrent(model) if not layer.unroll]
+    for layer in layers:
+        layer.call = partial(call, layer, layer.call)
+    try:
+        yield
+    finally:
+        for layer in layers:
+            del layer.call
+            layer.unroll = False
+
+
+def _recurrent(model: keras.Model) -> list[Any]:
+    return [layer for layer in model._flatten_layers() if isinstance(layer, keras.layers.RNN)]
+
+
+def _suits_xla(layer: keras.Layer) -> bool:
+    # XLA draws other random numbers than fit does, and its convolutions are slow on a CPU.
+    draws = any(getattr(layer, name, 0) for name in ("dropout", "recurrent_dropout"))
+    if not hasattr(layer, "recurrent_dropout"):
+        draws = draws or bool(layer._seed_generators)
+    return layer.supports_jit and not draws and "Conv" not in type(layer).__name__

@@ -1,0 +1,53 @@
+"""Files that release 0.1.0 wrote must open whole for ever, so never write format1/ again."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from course_utils import forecasting, storage
+from course_utils.data import load_totals, new_counts, weekly
+from course_utils.epidemics import load_runs
+from course_utils.series import Scaler
+
+FORMAT_1 = Path(__file__).with_name("format1")
+
+
+def test_a_stored_scaler_scales_as_it_did():
+    assert Scaler.load(FORMAT_1 / "scaler.json").transform([[2, 40]]).tolist() == [[0, 2]]
+
+
+def test_stored_runs_keep_their_parameters():
+    parts = load_runs(FORMAT_1 / "runs.npz").values()
+    assert [len(part.outbreaks) for part in parts] == [7, 1, 2]
+    for outbreaks, parameters in parts:
+        run = parameters["contacts"].to_numpy()
+        assert (outbreaks == np.arange(60).reshape(10, 2, 3)[run]).all()
+        assert (parameters["immune_steps"] == np.where(run % 2, 2, np.inf)).all()
+
+
+def test_a_stored_forecaster_writes_the_forecast_that_it_did(tmp_path):
+    forecaster = forecasting.NetworkForecaster.load(FORMAT_1 / "forecaster.npz")
+    deaths = weekly(new_counts(load_totals(location=["Ohio", "Texas", "Maine"])))
+    forecasting.write_forecasts(forecaster.predict(deaths, 2), tmp_path / "forecast.csv")
+    now, then = (pd.read_csv(folder / "forecast.csv") for folder in (tmp_path, FORMAT_1))
+    pd.testing.assert_frame_equal(now, then, atol=0.01)
+
+
+def test_a_save_that_fails_leaves_the_earlier_file_whole(tmp_path):
+    path = tmp_path / "kept.npz"
+    storage.save_arrays(path, {"format": 1})
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match="Object arrays"):
+        storage.save_arrays(path, {"format": 1, "code": np.array([{}])})
+    with pytest.raises(ValueError, match="not fitted"):
+        Scaler().save(path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+def test_a_missing_folder_and_a_foreign_file_are_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match="There is no folder .*absent"):
+        Scaler().fit([1, 2]).save(tmp_path / "absent" / "scaler.json")
+    with pytest.raises(ValueError, match="not a file from Scaler.save"):
+        Scaler.load(FORMAT_1 / "runs.npz")
