@@ -13,6 +13,8 @@ from course_utils.epidemics.panels import near_new_year
 
 #: How many of a location's latest weeks a model sees one by one.
 WINDOW = 8
+#: A zero where this many were due is a missed report, not the end of the disease.
+MISSED_FROM = 10
 
 
 class Examples(NamedTuple):
@@ -51,8 +53,14 @@ def to_change(counts: np.ndarray, anchor: np.ndarray) -> np.ndarray:
 
 
 def from_change(changes: np.ndarray, anchor: np.ndarray) -> np.ndarray:
-    """Undo ``to_change``."""
-    return anchor * (1 + changes / 4).clip(min=0) ** 4 - 1
+    """Undo ``to_change``, for numbers, arrays or pandas tables.
+
+    Examples
+    --------
+    >>> float(from_change(4.0, anchor=100))
+    1599.0
+    """
+    return anchor * np.maximum(1 + changes / 4, 0) ** 4 - 1
 
 
 def make_examples(
@@ -67,9 +75,8 @@ def make_examples(
     never a target.
     """
     reported = np.where(counts >= 0, counts, np.nan)
-    # A zero straight after weeks of ten or more is a missed report, not the end of the disease.
     usual = np.sort([_lag(np.nan_to_num(reported), lag) for lag in range(1, 8)], axis=0)[3]
-    missed = np.isnan(reported) | ((reported == 0) & (usual >= 10))
+    missed = np.isnan(reported) | ((reported == 0) & (usual >= MISSED_FROM))
     filled = _fill_gaps(np.where(missed, np.nan, reported))
     # Adding 1 lets zeros be divided by. The median keeps a dump or a missed week off the anchor.
     level = filled + 1

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from course_utils.forecasting.backtesting import KnownAt
+from course_utils.forecasting.features import MISSED_FROM
 from course_utils.forecasting.tables import period_days
 
 # How many of the newest periods are corrected.
@@ -87,10 +88,12 @@ def correct_late_reports(known_at: KnownAt, vintages: Iterable[Any]) -> KnownAt:
         for row, share in enumerate(_shares_reported(then, now), start=len(values) - ages):
             # Dividing by a small share magnifies noise, so the less that is in, the more the
             # missing part is judged from the periods before (Benktander's method in insurance).
-            before = pd.DataFrame(values[row - 3 : row]).median().to_numpy().clip(min=0)
-            first_guess = values[row] + (1 - share) * np.nan_to_num(before)
+            before = pd.DataFrame(values[row - 3 : row]).median().fillna(0).to_numpy().clip(min=0)
+            first_guess = values[row] + (1 - share) * before
             estimate = (values[row] + (1 - share) * first_guess).clip(min=0)
-            values[row] = np.where(values[row] >= 0, estimate, values[row])
+            # A zero where many were due is a missed report. Left at 0, a forecaster sees that.
+            missed = (values[row] == 0) & (share * before >= MISSED_FROM)
+            values[row] = np.where((values[row] >= 0) & ~missed, estimate, values[row])
         return pd.DataFrame(values, counts.index, counts.columns)
 
     return corrected
