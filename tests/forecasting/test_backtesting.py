@@ -115,3 +115,10 @@ def test_counts_that_are_never_revised_are_left_alone():
     counts.iloc[-1, :3], counts[5] = [np.nan, -4, 0], np.nan
     corrected = fc.correct_late_reports(fc.cut_at(counts), DAYS)(DAYS[-1])
     pd.testing.assert_frame_equal(corrected, counts)
+
+
+def test_a_missed_report_is_still_seen_as_missed_after_the_correction():
+    counts = NOISE.astype(float)
+    counts.iloc[-3:, 0] = 0
+    corrected = fc.correct_late_reports(fc.delay_reports(counts, [0.9]), DAYS)(DAYS[-1])
+    assert corrected[0].iloc[-3:].tolist() == [0, 0, 0]
