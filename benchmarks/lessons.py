@@ -1,22 +1,46 @@
 """Rebuild each lesson, and report its time, its slowest cell and its kernel's peak memory.
 
 python -m benchmarks.lessons [NN ...]
+python -m benchmarks.lessons --larger     the lessons whose work can grow; nothing is rebuilt
 
 The time includes starting the kernel and importing TensorFlow. Peak memory needs Linux.
 """
 
 import re
 import sys
+import tempfile
 import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psutil
+from papermill.parameterize import parameterize_notebook
 
-from tools.build_lessons import build, find_sources
+from benchmarks.own_data import make_file
+from tools.build_lessons import build, execute, find_sources, read_source
+
+Run = Callable[..., float]
 
 
-def measure(source: Path) -> tuple[float, float, float]:
+def larger(folder: Path) -> Iterator[tuple[str, Run]]:
+    def run(number: str, **parameters: Any) -> Run:
+        notebook = read_source(*find_sources([number]))
+        for cell in notebook.cells:
+            cell.metadata.setdefault("tags", [])
+        notebook.metadata["papermill"] = {}
+        return partial(execute, parameterize_notebook(notebook, parameters))
+
+    yield '05 with `recipe="full"`', run("05", recipe="full")
+    yield "08 with 100,000 simulations", run("08", simulations=100_000)
+    columns = {"date": "date", "count": "count", "location": "place", "kind": "new"}
+    for places in 50, 500:
+        file = str(make_file(folder, places, 1096))
+        yield f"09 on {places} locations by three years", run("09", file=file, **columns)
+
+
+def measure(run: Run) -> tuple[float, float, float]:
     starts, cells, peaks = [], [], []
 
     def after_cell(**_: Any) -> None:
@@ -25,8 +49,7 @@ def measure(source: Path) -> tuple[float, float, float]:
             status = Path(f"/proc/{kernel.pid}/status").read_text()
             peaks.extend(map(int, re.findall(r"VmHWM:\s+(\d+) kB", status)))
 
-    seconds = build(
-        source,
+    seconds = run(
         on_cell_execute=lambda **_: starts.append(time.perf_counter()),
         on_cell_executed=after_cell,
     )
@@ -36,8 +59,13 @@ def measure(source: Path) -> tuple[float, float, float]:
 if __name__ == "__main__":
     print("| Lesson | Whole, s | Slowest cell, s | Peak memory, GB |\n|---|---|---|---|")
     total = 0.0
-    for lesson in find_sources(sys.argv[1:]):
-        seconds, slowest, memory = measure(lesson)
-        total += seconds
-        print(f"| {lesson.stem} | {seconds:.0f} | {slowest:.0f} | {memory:.1f} |", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        if sys.argv[1:] == ["--larger"]:
+            runs = dict(larger(Path(scratch)))
+        else:
+            runs = {lesson.stem: partial(build, lesson) for lesson in find_sources(sys.argv[1:])}
+        for name, lesson_run in runs.items():
+            seconds, slowest, memory = measure(lesson_run)
+            total += seconds
+            print(f"| {name} | {seconds:.0f} | {slowest:.0f} | {memory:.1f} |", flush=True)
     print(f"| All | {total:.0f} | | |")

@@ -125,7 +125,9 @@ class PosteriorEstimator:
         for part in np.split(rows, range(size, len(rows), size)):
             normal = self._propose(part, candidates, rng)
             if self.trust:
-                pieces = np.hsplit(normal, range(CANDIDATES_AT_ONCE, candidates, CANDIDATES_AT_ONCE))
+                pieces = np.hsplit(
+                    normal, range(CANDIDATES_AT_ONCE, candidates, CANDIDATES_AT_ONCE)
+                )
                 corrections = np.hstack([self._log_corrections(piece, part) for piece in pieces])
                 weights = softmax(self.trust * corrections, axis=1)
                 pairs = zip(normal, weights, strict=True)

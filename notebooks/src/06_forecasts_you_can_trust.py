@@ -653,9 +653,10 @@ plots.show("Three stacked bars. The one for first reports is longest, and mostly
 # %% [markdown]
 # Underprediction. The top bar is what a careless backtest would have promised, and the middle one is
 # what you would have delivered. Our nowcast recovers nearly all of the loss, but only because we
-# invented the delays and know them exactly. Real ones must be estimated from earlier vintages, and
-# they change with holidays and workload. So **save a dated copy of your data every week**, and if you
-# have only revised data, say so beside your scores. That goes for every score in this lesson.
+# invented the delays and know them exactly. Real ones must be estimated from earlier vintages, as
+# `forecasting.correct_late_reports` does, and they change with holidays and workload. So **save a
+# dated copy of your data every week**, and if you have only revised data, say so beside your scores.
+# That goes for every score in this lesson.
 #
 # ## 8. A forecaster of your own (core, 9 min)
 #

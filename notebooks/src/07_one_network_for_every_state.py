@@ -515,6 +515,17 @@ plots.show("Weekly deaths in Texas fall through spring 2021, and a widening fan 
 # Which matters more, the size of the network or what it trains on? Then change `seed` and run the
 # lesson again. Which gaps on the scoreboard are larger than the change that a seed makes?
 #
+# <details><summary>What you should find</summary>
+#
+# What it trains on. On real data alone the small network is a little less bad than the large one, but
+# still far behind the linear model. With simulations the two sizes come out much alike.
+#
+# A new seed can move the network on real data a long way, and the others only in the second decimal.
+# The gain from simulations is far larger than that. The gaps among the linear model and the two
+# averages are not, so do not rank those three on one run.
+#
+# </details>
+#
 # **Next:** lesson 08 trains on simulations again, to ask what an outbreak tells us about the disease.
 
 # %%
