@@ -1,6 +1,6 @@
 """Time ``train`` against ``model.fit`` on fresh models, tracing and compilation included.
 
-python benchmarks/training.py                 the four standard jobs (about 7 minutes)
+python benchmarks/training.py                 the four standard jobs (about 10 minutes)
 python benchmarks/training.py --short         jobs where a compiled loop has least to gain
 """
 
@@ -56,8 +56,10 @@ def seconds(job: Job, method: Callable[..., Any]) -> float:
 
 
 if __name__ == "__main__":
-    print("| Work | `fit`, s | `train`, s (median of 3) | Ratio |\n|---|---|---|---|")
+    print("| Work | `fit`, s | `train`, s (median of 6) | Ratio |\n|---|---|---|---|")
     for name, job in (SHORT if "--short" in sys.argv else STANDARD).items():
-        ours = statistics.median(seconds(job, train) for _ in range(3))
-        usual = seconds(job, keras.Model.fit)
+        # Three runs on either side of fit, since a shared machine's speed drifts.
+        times = [seconds(job, method) for method in [*[train] * 3, keras.Model.fit, *[train] * 3]]
+        usual = times.pop(3)
+        ours = statistics.median(times)
         print(f"| {name} | {usual:.1f} | {ours:.2f} | {usual / ours:.1f} |", flush=True)

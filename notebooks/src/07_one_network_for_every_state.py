@@ -520,8 +520,8 @@ plots.show("Weekly deaths in Texas fall through spring 2021, and a widening fan 
 # What it trains on. On real data alone the small network is a little less bad than the large one, but
 # still far behind the linear model. With simulations the two sizes come out much alike.
 #
-# A new seed can move the network on real data a long way, and the others only in the second decimal.
-# The gain from simulations is far larger than that. The gaps among the linear model and the two
+# A new seed moves a network that has seen simulations by a few hundredths, and one that has not by
+# more. The gain from simulations is far larger than that. The gaps among the linear model and the two
 # averages are not, so do not rank those three on one run.
 #
 # </details>
