@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,19 +66,20 @@ def simulate_grid(
         transmission,
         contacts,
     )
-    stream = np.random.PCG64(seed)
     states = np.empty((runs, steps, side, side), dtype=np.int8)
     batch_size = max(1, PEOPLE_PER_BATCH // population)
+    batches = [slice(first, first + batch_size) for first in range(0, runs, batch_size)]
+    # A batch has random numbers of its own, so the number of cores cannot change the result.
+    streams: list[Any] = [np.random.default_rng(seed).bit_generator]
+    streams += [streams[0].jumped(number) for number in range(1, len(batches))]
 
-    def fill(number: int) -> None:
-        batch = slice(number * batch_size, (number + 1) * batch_size)
+    def fill(batch: slice, stream: np.random.BitGenerator) -> None:
         # Shape (runs, 1, 1), so that each run's value spreads over its grid.
         parameters = Disease(*(values[batch, None, None] for values in disease))
-        # A batch has random numbers of its own, so the number of cores cannot change the result.
-        _fill(states[batch], parameters, mixing, np.random.Generator(stream.jumped(number)))
+        _fill(states[batch], parameters, mixing, np.random.Generator(stream))
 
     with ThreadPoolExecutor(cpu_count()) as cores:
-        list(cores.map(fill, range(-(-runs // batch_size))))
+        list(cores.map(fill, batches, streams))
     return states
 
 

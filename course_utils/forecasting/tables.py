@@ -85,7 +85,9 @@ def write_forecasts(forecasts: pd.DataFrame, path: str | Path) -> None:
 
 
 def _cell(value: object) -> str:
-    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else as_text(str(value))
+    if isinstance(value, pd.Timestamp):
+        return f"{value:%Y-%m-%d}"
+    return as_text(value) if isinstance(value, str) else str(value)
 
 
 def column_quantiles(values: np.ndarray, levels: np.ndarray) -> np.ndarray:

@@ -125,6 +125,16 @@ def test_the_seed_decides_the_runs(simulate):
     assert (first == again).all() and (first != other).any() and (first[0] != first[1]).any()
 
 
+def test_batches_differ_from_each_other_but_not_with_the_number_of_cores(monkeypatch):
+    monkeypatch.setattr(grid, "PEOPLE_PER_BATCH", 400)
+    results = []
+    for cores in 1, 5:
+        monkeypatch.setattr(grid, "cpu_count", lambda cores=cores: cores)
+        results.append(simulate_grid(runs=12, steps=6))
+    assert (results[0] == results[1]).all()
+    assert len(np.unique(results[0], axis=0)) == 12
+
+
 def test_a_new_process_repeats_the_result_without_tensorflow():
     code = (
         "import sys; from course_utils import simulate_counts;"
