@@ -199,7 +199,9 @@ exercises.error_per_parameter.check(error_per_parameter)
 # - Most clues are in the first rows. A recurrent layer answers after its *last* row, so it would have
 #   to carry them through 50 steps. If we **reverse time**, it reads the best rows last.
 #
-# Reversing would be absurd in a forecast, but here the whole outbreak is over before we start.
+# Reversing would be absurd in a forecast, but here the whole outbreak is over before we start. The
+# text and the figure titles describe the quick recipe. With the full one the five losses lie further
+# apart, and a deep network can come first.
 
 # %% tags=["benchmark"]
 require_known("recipe", recipe, ["quick", "full"])
