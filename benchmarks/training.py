@@ -59,7 +59,7 @@ if __name__ == "__main__":
     print("| Work | `fit`, s | `train`, s (median of 6) | Ratio |\n|---|---|---|---|")
     for name, job in (SHORT if "--short" in sys.argv else STANDARD).items():
         # Three runs on either side of fit, since a shared machine's speed drifts.
-        times = [seconds(job, method) for method in [*[train] * 3, keras.Model.fit, *[train] * 3]]
-        usual = times.pop(3)
-        ours = statistics.median(times)
+        before = [seconds(job, train) for _ in range(3)]
+        usual = seconds(job, keras.Model.fit)
+        ours = statistics.median(before + [seconds(job, train) for _ in range(3)])
         print(f"| {name} | {usual:.1f} | {ours:.2f} | {usual / ours:.1f} |", flush=True)

@@ -45,7 +45,7 @@ class Loop:
     """Runs a chunk of epochs per call, and stops early on a bad loss or when patience runs out."""
 
     def __init__(self, model: keras.Model, batch_size: int, keep_best: bool, xla: bool) -> None:
-        self.model, self.batch_size, self.xla = model, batch_size, xla
+        self.model, self.batch_size = model, batch_size
         self.kept = model.weights if keep_best else []
         self.run = tf.function(self._epochs, autograph=False, jit_compile=xla)
 
