@@ -15,7 +15,7 @@ def per_run(name: str, value: Any, runs: int, none_means: Any = None) -> np.ndar
         values = values.astype(float)
     except (TypeError, ValueError):
         raise ValueError(f"{name} is {value!r}; give a number, or one for each run.") from None
-    if values.shape not in {(), (1,), (runs,)}:
+    if values.shape not in {(), (runs,)}:
         raise ValueError(
             f"{name} has shape {values.shape} but runs is {runs}; give one number, "
             "or a list with one for each run."
@@ -34,9 +34,12 @@ def whole_per_run(name: str, value: ArrayLike, runs: int, at_least: int) -> np.n
 def amounts_per_run(**amounts: ArrayLike) -> list[np.ndarray]:
     """Return each amount, finite and 0 or more, for as many runs as the longest has."""
     runs = max(len(np.atleast_1d(value)) for value in amounts.values())
-    arrays = [per_run(name, value, runs) for name, value in amounts.items()]
-    for name, values in zip(amounts, arrays, strict=True):
+    arrays = []
+    for name, value in amounts.items():
+        # A lone series gives an amount of length 1, which serves every run.
+        values = per_run(name, np.squeeze(value) if np.shape(value) == (1,) else value, runs)
         refuse(name, values, ~np.isfinite(values) | (values < 0), "give finite numbers, 0 or more")
+        arrays.append(values)
     return arrays
 
 

@@ -98,5 +98,8 @@ def test_other_files_are_refused(tmp_path):
     for name in "foreign", "text", "objects", "cut":
         with pytest.raises(ValueError, match="not a file from save_runs, or it is damaged"):
             load_runs(tmp_path / f"{name}.npz")
+    with pytest.raises(ValueError) as refusal:
+        load_runs(tmp_path / "objects.npz")
+    assert "allow_pickle=False" in str(refusal.value.__cause__)
     with pytest.raises(ValueError, match="has format 2.*Install a newer version"):
         load_runs(tmp_path / "newer.npz")

@@ -162,6 +162,7 @@ def test_a_new_process_repeats_the_result_without_tensorflow():
         ({"contacts": np.inf}, "contacts is inf"),
         ({"contacts": None}, "contacts is None"),
         ({"contacts": [1, 2, 3]}, r"contacts has shape \(3,\) but runs is 2"),
+        ({"contacts": [1]}, r"contacts has shape \(1,\) but runs is 2"),
         ({"steps": 0}, "steps is 0"),
         ({"runs": 1.5}, "runs is 1.5"),
     ],

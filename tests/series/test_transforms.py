@@ -34,6 +34,10 @@ def test_a_constant_series_scales_without_nan():
 def test_a_saved_scaler_opens(tmp_path):
     path = tmp_path / "scaler.json"
     Scaler(-1, 1).fit([[0, 10], [4, 30]]).save(path)
+    stored = (
+        '{"format": 1, "low": -1.0, "high": 1.0, "minimum": [0.0, 10.0], "spread": [4.0, 20.0]}'
+    )
+    assert path.read_text() == stored
     assert Scaler.load(path).transform([[2, 40]]).tolist() == [[0, 2]]
 
 
